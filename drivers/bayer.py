@@ -8,9 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from oralume.drivers import handover
 from oralume.drivers.hardware import HardwareError
 
 _PREVIEW_WIDTH = 400
+_BAND_ROWS = 32
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,16 @@ class Layout:
         if preview:
             colours = self._sampled(mosaic, 2 * max(1, round(width / 2 / _PREVIEW_WIDTH)))
         else:
-            colours = cv2.cvtColor(mosaic, getattr(cv2, f"COLOR_Bayer{self.order}2RGB"))
+            colours = handover.blank((height, width, 3), np.uint16)
+            cv2.cvtColor(mosaic, getattr(cv2, f"COLOR_Bayer{self.order}2RGB"), colours)
         shift = 2 ** (16 - self.bits)
         scale = np.array([gains[0], 1, gains[1]]) * 65535 / (65536 - shift - black)
         affine = np.column_stack([np.diag(scale * shift), -black * scale])
-        return np.asarray(cv2.transform(colours, affine, colours), np.uint16)
+        # In bands, since OpenCV copies whatever it transforms in place.
+        for top in range(0, len(colours), _BAND_ROWS):
+            band = colours[top : top + _BAND_ROWS]
+            cv2.transform(band, affine, band)
+        return colours
 
     def _sampled(self, mosaic: NDArray[Any], step: int) -> NDArray[Any]:
         whole = mosaic[: len(mosaic) // step * step, : mosaic.shape[1] // step * step]

@@ -1,21 +1,19 @@
 """A camera in its own process, so that a library which blocks for ever holds nobody up."""
 
-import mmap
-import os
+import socket
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from oralume.drivers import handover
 from oralume.drivers.child import Child
 from oralume.drivers.hardware import Camera, Exposure, Frame, HardwareError, StuckCamera
 
-_MOST_BYTES = 4096 * 3072 * 3 * 2
-"""Of one frame. Only the pages that are used take memory."""
 _OPEN_S = 4.0
 _CALL_S = 1.0
 _STUCK_S = 20.0
@@ -35,13 +33,13 @@ class IsolatedCamera:
             if time.monotonic() - self._killed[1] > _STUCK_S:
                 raise StuckCamera("the camera is stuck inside the kernel")
             raise HardwareError("the camera has not been let go yet")
-        shared = os.memfd_create("frame")
-        try:
-            os.ftruncate(shared, _MOST_BYTES)
-            self._memory = mmap.mmap(shared, _MOST_BYTES)
+        ours, theirs = socket.socketpair()
+        with ExitStack() as unless_started, theirs:
+            unless_started.enter_context(ours)
+            shared = theirs.fileno()
             self._child = Child("camera", partial(_Served, self._make, shared), (shared,))
-        finally:
-            os.close(shared)
+            self._frames = ours
+            unless_started.pop_all()
         aimed: Exposure = self._call("open", exposure, timeout_s=_OPEN_S)
         return aimed
 
@@ -54,12 +52,13 @@ class IsolatedCamera:
         return frame
 
     def pixels(self, preview: bool = False) -> NDArray[Any]:
-        shape, dtype = self._call("share", preview)
-        return np.ndarray(shape, dtype, self._memory).copy()
+        form = self._call("share", preview)
+        return handover.receive(self._frames, form)
 
     def close(self) -> None:
         if self._child:
             self._child.stop()
+            self._frames.close()
             self._killed, self._child = (self._child.process, time.monotonic()), None
 
     def _call(self, method: str, *arguments: Any, timeout_s: float = _CALL_S) -> Any:
@@ -69,16 +68,14 @@ class IsolatedCamera:
 
 
 class _Served:
-    """The child's side. Pixels cross through shared memory, which is far quicker than a socket."""
+    """The child's side."""
 
     def __init__(self, make: Callable[[], Camera], shared: int) -> None:
         self._camera = make()
-        self._memory = mmap.mmap(shared, _MOST_BYTES)
+        self._frames = socket.socket(fileno=shared)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._camera, name)
 
-    def share(self, preview: bool) -> tuple[tuple[int, ...], str]:
-        image = self._camera.pixels(preview)
-        np.ndarray(image.shape, image.dtype, self._memory)[:] = image
-        return image.shape, image.dtype.str
+    def share(self, preview: bool) -> handover.Form:
+        return handover.send(self._frames, self._camera.pixels(preview))
