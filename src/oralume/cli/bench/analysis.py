@@ -1,7 +1,7 @@
 """The analysis of a 1640 x 1232 pair, beside the recipe of Song et al. (2021)."""
 
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from oralume.models import Analyzer, network, pixels
 from oralume.models.analyzer import Scorer
 from oralume.models.inputs import InputKind
 from oralume.models.pair import Pair
-from oralume.models.pixels import SIDE, Bytes, Image
+from oralume.models.pixels import SIDE, Image
 from oralume.screening.errors import OralumeError
 
 _ROUNDS = 60
@@ -29,25 +29,32 @@ def figures(view: View, baseline: Path | None) -> Iterator[Figure]:
     for threads in (1, 2):
         cv2.setNumThreads(threads)
         analyzer = Analyzer.load(threads=threads)
-        actions: dict[tuple[str, str], Callable[[], object]] = {}
+        recipe = _recipe(baseline, threads) if baseline else None
         for name, frames in encodings.items():
-            actions["fusion", name] = partial(_fused, analyzer.scorers[0], *frames)
-            actions["whole", name] = partial(analyzer.analyze, *frames)
-        recipe = [partial(_recipe(baseline, threads), *encodings["sRGB"][:2])] if baseline else []
-        # Interleaved, so that whatever else the machine is doing falls on all alike.
-        timed: list[Callable[[], object]] = [*actions.values(), *recipe]
-        rounds = [[timed_ms(each) for each in timed] for _ in range(_ROUNDS)]
-        medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
-        on = f"{threads} thread{'s' * (threads > 1)}"
-        if recipe:
-            yield Figure(f"baseline_{threads}_ms", f"The paper's recipe, {on}", medians[-1], "ms")
-        for (part, name), taken_ms in zip(actions, medians, strict=False):
-            key, (label, least) = f"{part}_{name.lower()}_{threads}", _AIMS[part]
-            yield Figure(f"{key}_ms", f"{label}, {name}, {on}", taken_ms, "ms")
+            actions: dict[str, Callable[[], object]] = {
+                "fusion": partial(_fused, analyzer.scorers[0], *frames),
+                "whole": partial(analyzer.analyze, *frames),
+            }
             if recipe:
-                ratio = medians[-1] / taken_ms
-                yield Figure(f"{key}_ratio", "  as fast as the recipe", ratio, "x", least=least)
+                actions["baseline"] = partial(recipe, *frames[:2])
+            yield from _compared(actions, name, threads)
     cv2.setNumThreads(usual)
+
+
+def _compared(
+    actions: Mapping[str, Callable[[], object]], frames: str, threads: int
+) -> Iterator[Figure]:
+    # Interleaved, so that whatever else the machine is doing falls on all alike.
+    rounds = [{part: timed_ms(each) for part, each in actions.items()} for _ in range(_ROUNDS)]
+    taken_ms = {part: statistics.median(each[part] for each in rounds) for part in actions}
+    key, on = f"{frames.lower()}_{threads}", f"{frames}, {threads} thread{'s' * (threads > 1)}"
+    if recipe_ms := taken_ms.get("baseline"):
+        yield Figure(f"baseline_{key}_ms", f"The paper's recipe, {on}", recipe_ms, "ms")
+    for part, (label, least) in _AIMS.items():
+        yield Figure(f"{part}_{key}_ms", f"{label}, {on}", taken_ms[part], "ms")
+        if recipe_ms:
+            ratio = recipe_ms / taken_ms[part]
+            yield Figure(f"{part}_{key}_ratio", "  as fast as the recipe", ratio, "x", least=least)
 
 
 def _fused(scorer: Scorer, white: Image, fluorescence: Image, dark: Image) -> object:
@@ -56,7 +63,7 @@ def _fused(scorer: Scorer, white: Image, fluorescence: Image, dark: Image) -> ob
     return network.read(scorer.run, planes, scorer.manifest.readout)
 
 
-def _recipe(path: Path, threads: int) -> Callable[[Bytes, Bytes], None]:
+def _recipe(path: Path, threads: int) -> Callable[[Image, Image], None]:
     """A full-size ratio map, an area resize, and the float network in that file."""
     runtime = network.Interpreter  # type: ignore[attr-defined]
     try:
@@ -68,14 +75,15 @@ def _recipe(path: Path, threads: int) -> Callable[[Bytes, Bytes], None]:
     except (RuntimeError, ValueError) as error:
         raise OralumeError(f"{path} is not a float .tflite for {SIDE} x {SIDE} images") from error
 
-    def run(white: Bytes, fluorescence: Bytes) -> None:
+    def run(white: Image, fluorescence: Image) -> None:
+        top = np.iinfo(white.dtype).max
         red, green = (cv2.extractChannel(fluorescence, channel) for channel in (0, 1))
-        ratio = cv2.divide(red, green, scale=64)
+        ratio = cv2.divide(red, green, scale=top / 4)
         fused = cv2.insertChannel(
-            cv2.normalize(ratio, ratio, 0, 255, cv2.NORM_MINMAX), white.copy(), 2
+            cv2.normalize(ratio, ratio, 0, top, cv2.NORM_MINMAX), white.copy(), 2
         )
         small = cv2.resize(fused, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-        interpreter.set_tensor(index, small[None] / np.float32(255))
+        interpreter.set_tensor(index, small[None] / np.float32(top))
         interpreter.invoke()
 
     return run
