@@ -40,10 +40,10 @@ class Resamples:
         self.plain = self.units == len(weights) and np.ptp(weights) == 0
         """Whether rows are independent and equal, so that a count is its own denominator."""
 
-    def sums(self, cell: NDArray[Any], cells: int, values: Any = 1) -> NDArray[np.float64]:
+    def sums(self, cell: NDArray[Any], cells: int) -> NDArray[np.float64]:
         """For each resample, the weight in each cell."""
         blocks = min(self.units, _MOST_BLOCKS)
-        each = np.bincount(self._block * cells + cell, self._weights * values, blocks * cells)
+        each = np.bincount(self._block * cells + cell, self._weights, blocks * cells)
         return _draws(blocks) @ each.reshape(blocks, cells)
 
     def proportion(self, hit: NDArray[np.bool_], among: NDArray[np.bool_]) -> Interval:
@@ -91,6 +91,20 @@ def combined(rising: Callable[[Any, Any], Any], first: Interval, second: Interva
         for end in (1, 2)
     )
     return Interval(value, *np.clip([value - down, value + up], 0, 1))
+
+
+def net(gained: Interval, lost: Interval) -> Interval:
+    """The difference of two shares that exclude each other, by Zou and Donner's (2008) method."""
+    odds = counts.share(gained.value * lost.value, (1 - gained.value) * (1 - lost.value))
+    opposed, value = np.sqrt(np.nan_to_num(odds)), gained.value - lost.value
+    down, up = (
+        np.sqrt(first**2 + second**2 + 2 * opposed * first * second)
+        for first, second in (
+            (gained.value - gained.low, lost.high - lost.value),
+            (gained.high - gained.value, lost.value - lost.low),
+        )
+    )
+    return Interval(value, value - down, value + up)
 
 
 @lru_cache(maxsize=2)

@@ -11,7 +11,8 @@ from oralume.hub.core import Hub
 from oralume.hub.errors import NotAllowed
 from oralume.hub.fleet import reader, sample
 from oralume.hub.fleet.rules import LEAST_MERIT, LEAST_PEOPLE, MARGIN, MOST_REFERRED, SENSITIVITY
-from oralume.lab import decision, metrics
+from oralume.lab import decision, intervals, measures
+from oralume.lab.intervals import Interval, Resamples
 from oralume.models.analyzer import Scorer
 from oralume.models.bundle import Bundle, Thresholds
 
@@ -27,23 +28,8 @@ def compare(hub: Hub, candidate: Scorer, present: Scorer) -> dict[str, Any]:
         name: np.array([reader.level(scorer, each.scores[place]) for each in people], int)
         for place, (name, scorer) in enumerate({"new": candidate, "present": present}.items())
     }
-
-    def measure(drawn: NDArray[np.int64]) -> dict[str, float]:
-        with_it, without = weights[drawn] * sick[drawn], weights[drawn] * ~sick[drawn]
-        rates = {}
-        for name, level in levels.items():
-            rates[f"{name}_sensitivity"] = metrics.share(
-                with_it @ (level[drawn] > 0), with_it.sum()
-            )
-            rates[f"{name}_specificity"] = metrics.share(
-                without @ (level[drawn] == 0), without.sum()
-            )
-            rates[f"{name}_referred"] = metrics.share(without @ (level[drawn] == 2), without.sum())
-        rates |= {f"change_{r}": rates[f"new_{r}"] - rates[f"present_{r}"] for r in _RATES}
-        return rates | {"merit": rates["new_sensitivity"] + rates["new_specificity"] - 1}
-
     counts = {"suspicious": int(sick.sum()), "clear": int((~sick).sum())}
-    figures = metrics.with_intervals(measure, np.arange(len(people)).astype(str)) if people else {}
+    figures = measures.figures(_measured(levels, sick, weights)) if people else {}
     if min(counts.values()) < LEAST_PEOPLE:
         faults = [
             f"it needs {LEAST_PEOPLE} reviewed people of each kind whom it was not trained on"
@@ -87,6 +73,21 @@ def recalibrated(hub: Hub, bundle: Bundle, scorer: Scorer) -> Bundle:
         "figures": {"recalibrated_from": bundle.identity, "people": len(people)},
     }
     return replace(bundle, manifest=bundle.manifest.model_copy(update=changes))
+
+
+def _measured(
+    levels: dict[str, NDArray[np.int64]], sick: NDArray[np.bool_], weights: NDArray[np.float64]
+) -> dict[str, Interval]:
+    """Plain resampling would not do: it takes a few people without an error for certainty."""
+    share = Resamples(None, weights).proportion
+    right = {name: (level > 0) == sick for name, level in levels.items()}
+    gained, lost = right["new"] & ~right["present"], ~right["new"] & right["present"]
+    found = {f"{name}_referred": share(level == 2, ~sick) for name, level in levels.items()}
+    for rate, among in zip(_RATES, (sick, ~sick), strict=True):
+        found |= {f"{name}_{rate}": share(each, among) for name, each in right.items()}
+        found[f"change_{rate}"] = intervals.net(share(gained, among), share(lost, among))
+    mean = intervals.combined(lambda a, b: (a + b) / 2, *(found[f"new_{r}"] for r in _RATES))
+    return found | {"merit": mean.through(lambda each: 2 * each - 1)}
 
 
 def _faults(figures: dict[str, Any]) -> Iterator[str]:

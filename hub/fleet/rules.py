@@ -2,8 +2,8 @@
 
 MARGIN = 0.05
 """By which a rate may fall short of the present model's. Its 95% interval may reach twice that."""
-LEAST_PEOPLE = 30
-"""With a suspicious site, and without."""
+LEAST_PEOPLE = 35
+"""With a suspicious site, and without. Fewer could not clear the margin even with no error."""
 LEAST_MERIT = 0.1
 """Sensitivity plus specificity less one, at the low end of its interval. Chance gives 0."""
 MOST_REFERRED = 0.1

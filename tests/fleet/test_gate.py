@@ -9,18 +9,21 @@ import pytest
 
 from oralume.drivers.sim.mouth import Condition
 from oralume.hub import dataset
+from oralume.hub.chores import Chores
 from oralume.hub.core import Hub
 from oralume.hub.errors import NotAllowed
 from oralume.hub.fleet import gate, registry, rollout, sample, tasks
 from oralume.hub.fleet.registry import Stage, Task
 from oralume.hub.store import tables
+from oralume.hub.web import app
 from oralume.models import bundle
 from oralume.models.bundle import BundleError
 from oralume.models.vetting import vetted
 from tests.support import bundles, making
 from tests.support.programme import CLEAR, URGENT, Programme
+from tests.support.visiting import Visitor
 
-EACH = 60
+EACH = 70
 PLAIN_LESION, FAINT_LESION, HEALTHY = (
     (Condition.CANCER, 3),
     (Condition.CANCER, 7),
@@ -77,7 +80,14 @@ def refused(programme, model, why):
 def test_a_model_as_sensitive_and_more_specific_passes(programme, scores):
     report = judged(programme, bundles.shifted("good", (scores[0] + scores[1]) / 2))
     assert (report["faults"], report["people"]) == ([], {"suspicious": EACH, "clear": EACH})
-    assert report["figures"]["new_specificity"]["value"] == 1
+    # Wilson's interval for 70 of 70 starts at 0.948.
+    perfect = {"value": 1, "low": pytest.approx(0.948, abs=1e-3), "high": 1}
+    assert report["figures"]["new_specificity"] == perfect
+    assert report["figures"]["change_sensitivity"]["low"] == pytest.approx(-0.052, abs=1e-3)
+    (admin := Visitor(app.create(programme.hub, Chores(programme.hub)))).sign_in(
+        programme.account("Admin", ("admin",), password=True).name
+    )
+    assert "70 with a suspicious site and 70 without" in admin.get("/models").text
 
 
 @pytest.mark.parametrize(
@@ -99,7 +109,7 @@ def test_people_that_it_was_trained_on_do_not_count(programme, scores):
     trained = {"training_data": model.manifest.training_data.model_copy(update=digests)}
     model = replace(model, manifest=model.manifest.model_copy(update=trained))
     assert sum(judged(programme, model)["people"].values()) == 20
-    refused(programme, model, "30 reviewed people")
+    refused(programme, model, "35 reviewed people")
 
 
 def test_recalibration_sets_thresholds_on_half_and_is_judged_on_the_rest(programme, scores):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as reference
 
-from oralume.lab import measures
+from oralume.lab import intervals, measures
 from oralume.lab.predictions import Cases
 
 
@@ -110,3 +110,11 @@ def test_what_has_no_denominator_is_undefined():
         "majority_baseline",
     }
     assert np.isnan(measures.kappa(cases([0, 1], [1, 1]), np.ones(2, bool)).value)
+
+
+@pytest.mark.parametrize(("gain", "loss"), [(0, 0.05), (0.02, 0.12), (0.3, 0.2), (0.9, 0.02)])
+def test_a_paired_change_on_a_few_people_is_covered_by_its_interval(gain, loss):
+    drawn = np.random.default_rng(0).multinomial(35, [gain, loss, 1 - gain - loss], 1000)
+    found = [intervals.net(*(intervals.wilson(n / 35, 35) for n in row[:2])) for row in drawn]
+    assert np.mean([each.low <= gain - loss <= each.high for each in found]) > 0.93
+    assert np.mean([each.high - each.low for each in found]) < 0.46

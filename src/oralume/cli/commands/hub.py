@@ -118,7 +118,7 @@ def demo(data: Path, port: int, people: int) -> None:
 @click.command()
 @click.option("--data", type=FOLDER, metavar="DIR", required=True, help="A new folder.")
 @click.option(
-    "--people", type=click.IntRange(60), default=120, help="To learn from, and again to judge on."
+    "--people", type=click.IntRange(70), default=120, help="To learn from, and again to judge on."
 )
 @seed_option
 def rehearse(data: Path, people: int, seed: int) -> None:
