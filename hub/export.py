@@ -1,6 +1,5 @@
 """The hub's visits, for health systems."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,8 +21,6 @@ from oralume.screening.totals import INDICATORS
 _USES = (Use.SCREENING, Use.REMOTE_REVIEW)
 _OUR_FAULT = (400, 409, 412, 422)
 """Statuses that are about one bundle, and say nothing of the next."""
-
-log = logging.getLogger(__name__)
 
 
 def source(hub: Hub) -> Source:

@@ -1,10 +1,14 @@
 import os
+import re
 from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
+from types import NoneType
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
+from jinja2 import Undefined
 
 from oralume.drivers.sim.clock import VirtualClock
 from oralume.drivers.sim.mouth import Condition
@@ -39,6 +43,23 @@ def runtime(tmp_path_factory, monkeypatch):
     """Where an unlocked box keeps its key. Emptying it is a power cut."""
     monkeypatch.setenv("RUNTIME_DIRECTORY", str(folder := tmp_path_factory.mktemp("runtime")))
     return folder
+
+
+def printable(value):
+    """Jinja prints a misspelt name as nothing, and finds a dict's method before its key."""
+    if isinstance(value, Undefined):
+        assert not value._undefined_name, value._undefined_message
+    else:
+        assert not isinstance(value, NoneType | dict | list | tuple), value
+        assert not re.search(r"<[^>]* at 0x\w+>", str(value)), value
+    return value
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _pages_print_only_text():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"finalize": printable})
+        yield
 
 
 @pytest.fixture

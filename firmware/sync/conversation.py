@@ -1,6 +1,5 @@
 """Seals the box's requests and acts on the hub's replies, however either travels."""
 
-import logging
 import uuid
 from contextlib import suppress
 from dataclasses import replace
@@ -18,8 +17,6 @@ from oralume.firmware.sync import recovery, room, tie
 from oralume.firmware.sync.packing import Batch
 from oralume.screening.records import Visit
 from oralume.screening.review import Review
-
-log = logging.getLogger(__name__)
 
 
 class Conversation:
