@@ -1,8 +1,10 @@
 """`run`, `simulate` and `check`."""
 
 import json
+import os
 import random
 import socket
+import subprocess
 import sys
 import time
 import urllib.request
@@ -10,7 +12,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.process import error_of, json_lines, oralume, running_box, started
+from oralume.firmware.store import keys
+from oralume.firmware.store.folder import Store
+from tests.support.process import COMMAND, error_of, json_lines, oralume, running_box, started
 
 
 @pytest.fixture
@@ -103,6 +107,20 @@ def test_without_sim_the_box_never_falls_back_to_the_simulator(request, data):
 def test_a_mistake_is_one_line_and_makes_nothing(data, arguments, message):
     assert message in error_of(oralume(*arguments, "--data", data))
     assert not data.exists()
+
+
+def test_a_real_folders_passphrase_is_asked_for_at_a_terminal_and_not_shown(data):
+    Store(data, keys.create(data, False, "worker", "four words for testing")).close()
+    assert "--passphrase-file" in error_of(oralume("check", "--data", data, input=""))
+    ours, theirs = os.openpty()
+    command = [*COMMAND, "check", "--data", data]
+    with subprocess.Popen(command, preexec_fn=lambda: os.login_tty(theirs)) as process:
+        assert b"Passphrase" in os.read(ours, 100)
+        os.write(ours, b"four words for testing\n")
+    said = os.read(ours, 1000)
+    for end in (ours, theirs):
+        os.close(end)
+    assert (process.returncode, b"Whole: 0 finished" in said, b"four" in said) == (0, True, False)
 
 
 def test_real_photos_go_through_whole_visits(data, real_photos):

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from oralume.cli.progress import watched
 from oralume.cli.report import report
+from oralume.cli.unlocking import unlocked
 from oralume.firmware.store import check as checking
-from oralume.firmware.store import folder
 from oralume.firmware.store.errors import DamagedError
 
 
 def check(data: Path, as_json: bool, passphrase: str | None) -> int:
     try:
-        with folder.existing(data, passphrase) as store:
+        with unlocked(data, passphrase) as store:
             found, simulated = checking.check(store, watched("Checking")), store.simulated
     except DamagedError as error:
         found, simulated = checking.Report(problems=[str(error)]), None

@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from oralume.cli.progress import progress, watched
+from oralume.cli.unlocking import unlocked
 from oralume.drivers.clock import SystemClock
 from oralume.exchange import link
 from oralume.firmware import export as exporting
 from oralume.firmware import settings
 from oralume.firmware.office import Office
-from oralume.firmware.store import folder
 from oralume.firmware.sync import by_stick, enrolling, tie
 from oralume.firmware.sync.online import Online
 from oralume.screening.errors import OralumeError
@@ -23,7 +23,7 @@ BY_STICK = "stick"
 
 @contextmanager
 def opened(data: Path, passphrase: str | None) -> Iterator[Office]:
-    with folder.existing(data, passphrase) as store:
+    with unlocked(data, passphrase) as store:
         yield Office(store, SystemClock(), settings.read(data))
 
 
