@@ -39,7 +39,7 @@ CAMERAS = {
 
 def pytest_generate_tests(metafunc):
     simulated = ["virtual-clock", "real-clock", *CAMERAS]
-    kinds = simulated if metafunc.config.getoption("--sim") else ["probe"]
+    kinds = simulated if metafunc.config.getoption("--sim", False) else ["probe"]
     metafunc.parametrize("hardware", kinds, indirect=True)
 
 

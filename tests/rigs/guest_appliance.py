@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.rigs.lines import VIOLET, WHITE, level, wait
+from tests.rigs.manual import followed
 
 ADDRESS = "http://127.0.0.1:8405"
 PASSPHRASE, NAME = "four words for testing", "Unmistakable"
@@ -36,7 +37,8 @@ def get(path):
 
 def post(path, page=None, **fields):
     hidden = re.findall(r'name="(csrf_token|person_id)"[^>]* value="([^"]+)"', get(page or path))
-    with browser.open(ADDRESS + path, urlencode(dict(hidden) | fields).encode()) as answer:
+    form = urlencode(dict(hidden) | fields, doseq=True).encode()
+    with browser.open(ADDRESS + path, form) as answer:
         return answer.read().decode()
 
 
@@ -141,7 +143,7 @@ def test_a_stick_is_mounted_and_the_sandboxed_daemon_backs_up_to_it():
     sign_in()
     (stick,) = Path("/media/oralume").iterdir()
     post("/backup", stick=stick.name)
-    wait(lambda: "Finished" in get("/backup/progress"), 60, 0.5)
+    wait(lambda: "Finished" in get("/stick"), 60, 0.5)
     assert list(stick.glob("oralume-*/box.db"))
 
 
@@ -164,11 +166,16 @@ def test_nothing_about_a_person_is_in_the_journal_or_in_the_clear_on_the_card():
     assert found.returncode == 1
 
 
-def test_the_command_works_under_sudo_on_the_boxs_own_folder():
+def test_the_bring_up_checklists_commands_pass_on_the_boxs_own_folder():
+    said = followed("hardware.md", "Bring-up checklist")
+    print(said)
+    assert re.search(r"^ok +Light strength", said, re.M)
+    assert re.search(r"=+ \d+ passed in", said)
+
+
+def test_the_benchmark_runs_on_a_slow_board():
     shell("systemctl", "stop", "oralume")
-    report = json.loads(
-        subprocess.run(["oralume", "doctor", "--json"], capture_output=True, cwd="/").stdout
-    )
+    said = shell("oralume", "bench")
     shell("systemctl", "start", "oralume")
-    assert report["ok"]
-    assert {check["part"]: check["ok"] for check in report["checks"]}["led_ageing"]
+    print(said)
+    assert "Memory at its peak" in said
