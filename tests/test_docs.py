@@ -35,6 +35,7 @@ def test_every_command_is_documented_with_exactly_its_options(name, command):
     usage = manual.split(f"## {name}\n\n")[1].split("\n\n")[0]
     options = [p.opts[0] for p in command.params if isinstance(p, click.Option)]
     assert set(re.findall(r"--[\w-]+", usage)) == set(options)
+    assert not command.get_short_help_str(62).endswith("...")
 
 
 @pytest.mark.parametrize(("name", "settings"), [("settings.md", Settings), ("hub.md", HubSettings)])

@@ -100,7 +100,7 @@ def lights_off(data: Path | None) -> None:
 @seed_option
 @passphrase_option
 def simulate(people: int, data: Path, scene: str | None, seed: int, passphrase: str | None) -> None:
-    """Screen simulated people, and print each visit's id once it is saved."""
+    """Screen simulated people. Prints each visit's id once it is saved."""
     from oralume.cli.simulate import simulate
     from oralume.cli.simulator import Options
 
@@ -146,7 +146,7 @@ def sync(data: Path, stick: Path | None, passphrase: str | None) -> None:
 @click.argument("url")
 @click.option("--authority", type=FILE, help="The programme's own certificate authority.")
 def carry(stick: Path, url: str, authority: Path | None) -> None:
-    """Hand the boxes' messages on STICK to the hub at URL, and put its answers there."""
+    """Hand the messages on STICK to the hub at URL. Its answers go onto the stick."""
     from oralume.cli.carry import carry
 
     carry(stick, url, authority)

@@ -87,7 +87,7 @@ def check(data: Path, as_json: bool) -> None:
 @names_option
 @click.option("--protocol", metavar="NAME", help="For a dataset of other views than the mouth's.")
 def export(data: Path, format: str, out: Path, names: bool, protocol: str | None) -> None:
-    """Write the hub's visits for a health system, or its labelled pairs for training."""
+    """Write the visits for a health system, or pairs for training."""
     if names and format not in ("csv", "fhir"):
         raise click.UsageError(f"a {format} export never has names")
     if protocol and format != "dataset":
@@ -108,7 +108,7 @@ def export(data: Path, format: str, out: Path, names: bool, protocol: str | None
 )
 @click.option("--people", type=click.IntRange(1), default=48, help="How many to start with.")
 def demo(data: Path, port: int, people: int) -> None:
-    """Run a hub and two simulated boxes that have been screening for three months."""
+    """Run a hub and two simulated boxes. They have been screening for three months."""
     require_libraries()
     from oralume.cli.demo import demo
 
@@ -122,7 +122,7 @@ def demo(data: Path, port: int, people: int) -> None:
 )
 @seed_option
 def rehearse(data: Path, people: int, seed: int) -> None:
-    """Screen, label, train, gate and roll out a fused model, on simulated boxes."""
+    """Train, gate and roll out a fused model on simulated boxes."""
     require_libraries()
     from oralume.cli.extras import require
 

@@ -108,7 +108,7 @@ def _figure(_context: click.Context, _option: click.Parameter, given: str | None
 @click.option("--patients", type=FILE, help="Write each patient's score as a table.")
 @json_option
 def evaluate(**request: Any) -> None:
-    """Measure a table of predictions, or a bundle on labelled images."""
+    """Measure predictions, or a bundle on labelled images."""
     from oralume.cli.evaluate import Request, evaluate
 
     evaluate(Request(**request))

@@ -15,7 +15,7 @@ from oralume.cli.commands.options import FILE, json_option
 )
 @json_option
 def bench(baseline: Path | None, as_json: bool) -> None:
-    """Time the analysis, a press, the preview and the start on this machine."""
+    """Time the analysis, a press, the preview and the start."""
     from oralume.cli.bench.report import bench
 
     bench(baseline, as_json)
@@ -24,7 +24,7 @@ def bench(baseline: Path | None, as_json: bool) -> None:
 @click.command()
 @click.option("--out", type=FILE, required=True, help="The .tflite file to write.")
 def baseline(out: Path) -> None:
-    """Write the paper's network with random weights, for `oralume bench`."""
+    """Write the paper's network, untrained, for `oralume bench`."""
     from oralume.cli.extras import require
 
     require("train")
