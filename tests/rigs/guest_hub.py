@@ -57,7 +57,6 @@ def test_the_installed_box_joins_and_sends_a_visit_that_the_disk_does_not_show()
 
 def test_a_backup_made_by_the_manual_is_whole():
     copy = "/var/tmp/hub-copy"
-    Path(copy).mkdir()
     followed("hub.md", "Backup and restore", DIR=DATA, COPY=copy)
     shell("chown", "--recursive", "oralume-hub", copy)
     assert len(json.loads(hub("check", "--json", data=copy))["visits"]) == 1
