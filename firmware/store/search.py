@@ -10,6 +10,7 @@ from oralume.screening.person import YEARS_APART, Details, Person
 
 MOST_WORDS = 6
 _CANDIDATES = 40
+_COMMON = 2000
 
 Term = Sequence[tuple[str, str]]
 """Ranges of keys, from and below. A person matches if any of their keys is in any range."""
@@ -76,8 +77,8 @@ class Search:
         return self._people(dict.fromkeys(numbers))
 
     def _matching(self, terms: Sequence[Term]) -> list[int]:
-        """Walks the first term's keys, and stops as soon as it has enough."""
-        first, *rest = terms
+        """Walks the rarest term's keys, since each step reads from another place on the card."""
+        first, *rest = sorted(terms, key=self._spread) if terms[1:] else terms
         others = "".join(
             " AND EXISTS (SELECT 1 FROM search o INDEXED BY search_by_person"
             f" WHERE o.number = s.number AND ({' OR '.join(['key >= ? AND key < ?'] * len(term))}))"
@@ -88,6 +89,10 @@ class Search:
         each = max(_CANDIDATES // len(first), 4)
         rows = [row for span in first for row in self._ledger.rows(sql, *span, *bounds, each)]
         return list(dict.fromkeys(number for (number,) in rows))
+
+    def _spread(self, term: Term) -> int:
+        sql = "SELECT count(*) FROM (SELECT 1 FROM search WHERE key >= ? AND key < ? LIMIT ?)"
+        return sum(self._ledger.rows(sql, *span, _COMMON)[0][0] for span in term)
 
     def _people(self, numbers: Iterable[int]) -> list[Person]:
         return [person for number in numbers if (person := self._cases.numbered(number))]
