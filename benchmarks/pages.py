@@ -18,9 +18,9 @@ from urllib.parse import quote
 import numpy as np
 
 from oralume.cli.bench.figure import timed_ms
+from oralume.cli.serving import warm
 from oralume.screening import slip
 from oralume.screening.person import Details, Sex, Use
-from oralume.webui import app
 from tests.support import making
 from tests.support.served import Served
 
@@ -92,7 +92,7 @@ def main(people=50_000):
         real = fill(box, people)
         box = served.start(as_demo=True)
         box.calendar.set(box.cases.recent()[0].visit.stamp.at)
-        app.compile_templates(served.app)
+        warm(served.app)
         browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
         actions = {
             path: lambda path=path: browser.open(served.address + path).read()

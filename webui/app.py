@@ -105,12 +105,6 @@ def create(station: Station, demo: bool = False) -> Flask:
     return app
 
 
-def compile_templates(app: Flask) -> None:
-    """So that no page is slow the first time that it is shown."""
-    for name in app.jinja_env.list_templates():
-        app.jinja_env.get_template(name)
-
-
 def _protected(response: Response) -> Response:
     response.headers.update(_HEADERS)
     # The browser's cache is not encrypted.

@@ -10,7 +10,7 @@ from waitress.server import create_server
 
 from oralume.cli.progress import watched
 from oralume.cli.report import report
-from oralume.cli.serving import listening
+from oralume.cli.serving import listening, warm
 from oralume.hub import accounts, boxes, dataset
 from oralume.hub import check as checking
 from oralume.hub import export as exporting
@@ -27,8 +27,9 @@ def run(data: Path, simulated: bool, host: str, port: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with listening(host, port) as listener, closing(Hub(data, simulated)) as hub:
         chores, web = Chores(hub), hub.settings.web
+        warm(site := app.create(hub, chores))
         server = create_server(
-            app.create(hub, chores),
+            site,
             sockets=[listener],
             threads=12,
             connection_limit=500,

@@ -17,7 +17,7 @@ from werkzeug.serving import make_server
 
 from oralume.cli import hardware as real
 from oralume.cli import heap, simulator
-from oralume.cli.serving import listening
+from oralume.cli.serving import listening, warm
 from oralume.drivers.clock import SystemClock
 from oralume.firmware import demo, monitor, settings, station
 from oralume.screening.errors import OralumeError
@@ -74,7 +74,7 @@ def _serve(start: Start, listener: socket.socket) -> int:
             running.resume()
         running.start_sync()
         screen = app.create(running, start.as_demo)
-        threading.Thread(target=app.compile_templates, args=(screen,), daemon=True).start()
+        threading.Thread(target=warm, args=(screen,), daemon=True).start()
         server = create_server(
             screen, sockets=[listener], threads=12, max_request_body_size=app.MOST_BODY_BYTES
         )

@@ -1,8 +1,11 @@
-"""The socket on which a box or a hub is served."""
+"""What serving a box and serving a hub have in common."""
 
+import gc
 import logging
 import os
 import socket
+
+from flask import Flask
 
 from oralume.screening.errors import OralumeError
 
@@ -18,3 +21,10 @@ def listening(host: str, port: int) -> socket.socket:
         raise OralumeError(
             f"cannot use port {port} of {host} ({cause}): choose another with --port"
         ) from error
+
+
+def warm(app: Flask) -> None:
+    """So that no page is slow the first time, and no press waits for a full garbage collection."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    gc.freeze()
