@@ -45,4 +45,9 @@ def main():
 if __name__ == "__main__":
     sys.path.append("/opt/site")
     os.environ["PATH"] = "/usr/bin:/usr/sbin"
-    main()
+    try:
+        main()
+    except Exception as error:
+        # A folder that no longer opens is a loss too.
+        print("HOLDS", json.dumps({"visits": [], "problems": [repr(error)]}))
+        raise

@@ -27,7 +27,7 @@ def heard(running, word):
         if line.startswith(word):
             return line.removeprefix(word).strip()
         said.append(line)
-    sys.exit("The guest stopped:\n" + "".join(said[-30:]))
+    sys.exit("The guest stopped:\n" + "".join(said[-80:]))
 
 
 def save_a_started_guest():
@@ -77,9 +77,9 @@ def main(count):
     with Path("card.img").open("wb") as card:
         card.truncate(2**30)
     save_a_started_guest()
-    if not cuts(5, careless=True)[1]:
+    if not (lost := cuts(5, careless=True)[1]):
         sys.exit("A box that never flushes its images lost nothing, so these cuts prove nothing")
-    print("Control: a box that never flushes its images loses some", flush=True)
+    print(f"Control: a box that never flushes its files loses some: {lost[0]}", flush=True)
     shown, wrong = cuts(count, careless=False)
     if wrong:
         sys.exit(f"Lost or damaged: {wrong}")
