@@ -1,12 +1,14 @@
 """What a box asks and the hub answers. Any of it may be lost, repeated or late."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from oralume.screening.person import Consent
+from oralume.screening.stamp import Stamp
 
 MOST_PARCELS = 50
 MOST_NOTICES = 200
@@ -14,8 +16,8 @@ MOST_PIECES = 400
 MOST_IMAGE_BYTES = 32 * 2**20
 MOST_MODEL_BYTES = 64 * 2**20
 
-ID = r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
-Id = Annotated[str, Field(pattern=ID)]
+_ID = r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
+Id = Annotated[str, Field(pattern=_ID)]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Text = Annotated[str, Field(max_length=300, pattern=r"^[^\x00]*$")]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
@@ -25,6 +27,10 @@ Position = tuple[Count, Count, Count]
 A box that has had an answer of which the hub knows nothing shows that the hub went back to a
 backup. The hub then starts a new era, and the box sends everything again.
 """
+
+
+def is_storable(stamp: Stamp) -> bool:
+    return all(0 <= number < 2**53 for number in stamp.order) and bool(re.fullmatch(_ID, stamp.id))
 
 
 class Message(BaseModel):
@@ -39,6 +45,13 @@ class Notice(Message):
     person_id: Id
     consent: Consent | None
     version: Text = ""
+
+    @field_validator("consent")
+    @classmethod
+    def _storable(cls, consent: Consent | None) -> Consent | None:
+        if consent and not is_storable(consent.stamp):
+            raise ValueError("its id or counter is malformed")
+        return consent
 
 
 class Posted(Message):

@@ -1,6 +1,5 @@
 """One finished visit as it travels, and which of its images follow it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic_core import to_json
 
-from oralume.exchange.messages import ID, ImageName
+from oralume.exchange.messages import ImageName, is_storable
+from oralume.screening import slip
 from oralume.screening.case import Case
 from oralume.screening.errors import OralumeError, first_fault
 from oralume.screening.outcome import Outcome
@@ -115,6 +115,8 @@ def _faults(parcel: Parcel) -> Iterator[str]:
     stamps = [case.person.stamp, *(each.stamp for each in of_person + of_visit)]
     if not all(map(_is_sound, stamps)) or len({stamp.id for stamp in stamps}) < len(stamps):
         yield "a record's id, counter or date is malformed"
+    if not 0 < case.person.number <= slip.MOST_NUMBER:
+        yield "the person's number is out of range"
     texts = (details.name, details.phone, details.place, parcel.worker)
     if any(len(text) > _MOST_LETTERS or "\0" in text for text in texts):
         yield "a name is too long, or holds a null character"
@@ -127,6 +129,5 @@ def _faults(parcel: Parcel) -> Iterator[str]:
 
 
 def _is_sound(stamp: Stamp) -> bool:
-    in_range = all(0 <= number < 2**53 for number in stamp.order)
     dated = stamp.at.tzinfo is not None and 1900 < stamp.at.year < 9000
-    return in_range and dated and bool(re.fullmatch(ID, stamp.id))
+    return dated and is_storable(stamp)

@@ -7,6 +7,7 @@ from oralume.screening.names import digits
 
 PREFIX = "ORALUME "
 LEAST_DIGITS = 8
+MOST_NUMBER = 10**8 - 1
 # Damm's quasigroup: its check digit catches any one wrong digit and any swap of neighbours.
 _DAMM = (
     "0317598642", "7092154863", "4206871359", "1750983426", "6123045978",

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 from oralume.exchange import parcel, stick
-from oralume.exchange.messages import Reply, Request
+from oralume.exchange.messages import Notice, Reply, Request
 from oralume.exchange.seal import Kind, Sealed
 from oralume.firmware import export as from_box
 from oralume.firmware import protocols, settings
@@ -113,6 +113,11 @@ def sticks(folder):
             {"parcel": parcel.Parcel(case, None).as_consented().to_wire()},
             {"review": parcel.REVIEW.dump_python(case.reviews[0], mode="json")},
             {"wanted": case.id},
+            {
+                "notice": Notice(person_id=case.visit.person_id, consent=case.consent).model_dump(
+                    mode="json"
+                )
+            },
         ]
         clinic.box.outbox.post(case, with_images=True)
         talk = Conversation(box)

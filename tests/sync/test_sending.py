@@ -8,7 +8,7 @@ import pytest
 
 from oralume.exchange import parcel
 from oralume.exchange.link import LinkError
-from oralume.exchange.messages import Posted, Request
+from oralume.exchange.messages import Notice, Posted, Request
 from oralume.exchange.seal import Kind
 from oralume.firmware.sync import tie
 from oralume.hub.intake import visits
@@ -244,6 +244,17 @@ def test_one_record_that_the_hub_refuses_is_set_aside_and_the_rest_go_on(program
     clinic.sync()
     assert len(programme.whole()) == 3
     assert clinic.box.outbox.unsent() == 0
+
+
+@pytest.mark.parametrize("number", [-1, 0, 10**8, 2**64])
+def test_a_number_that_no_slip_or_database_could_hold_is_refused(clinic, number):
+    case = clinic.screen()
+    wire = parcel.Parcel(replace(case, person=replace(case.person, number=number)), None).to_wire()
+    with pytest.raises(parcel.BadParcel, match="number is out of range"):
+        parcel.read(wire)
+    consent = replace(case.consent, stamp=replace(case.consent.stamp, epoch=2**64))
+    with pytest.raises(ValueError, match="malformed"):
+        Notice(person_id=consent.person_id, consent=consent)
 
 
 def test_an_upload_resumes_in_the_middle_of_an_image(programme, clinic):

@@ -102,7 +102,7 @@ class Moment(base.Form):
 
     def validate_minute(self, _field: Any) -> None:
         try:
-            if self.moment().year < EARLIEST.year:
+            if not 0 <= self.moment().year - EARLIEST.year < 100:
                 raise ValueError
         except (ValueError, OverflowError):
             raise ValidationError(_WRONG_DATE) from None
