@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from oralume.models.bundle import MOST_FOCUS
 from oralume.models.pixels import SIDE
 
 
@@ -45,7 +46,7 @@ class Candidate(Part):
     """At 0 the loss is plain cross-entropy."""
     smoothing: float = Field(default=0.05, ge=0, lt=0.5)
 
-    focus: float = Field(default=1.0, ge=0)
+    focus: float = Field(default=1.0, ge=0, le=MOST_FOCUS)
     turns: Literal[1, 2, 4] = 1
     teacher: str = "timm/vit_small_patch14_dinov2.lvd142m"
     imitation: float = Field(default=0.0, ge=0)

@@ -15,6 +15,7 @@ from oralume.models.inputs import InputKind
 from oralume.screening.errors import OralumeError
 
 SHIPPED = Path(__file__).parent / "bundles"
+MOST_FOCUS = 100
 SUFFIX = ".oralume"
 MOST_BYTES = 256 * 2**20
 
@@ -65,7 +66,7 @@ class Readout(_Part):
 
     classes: list[str] = Field(min_length=2)
     positive: list[str] = Field(min_length=1)
-    focus: float = Field(ge=0)
+    focus: float = Field(ge=0, le=MOST_FOCUS)
     """0 pools a map by its mean; more leans towards its peak, so that a small lesion counts."""
     turns: Literal[1, 2, 4] = 1
     """How many quarter turns of the image are scored and averaged."""
