@@ -21,6 +21,14 @@ def short_id(box_id: str, number: int) -> str:
     return f"{box}-{person}-{_check(box + person)}"
 
 
+def scanned(text: str) -> str | None:
+    """The id that the text ends with. A scan may follow other text, or have lost its first keys."""
+    _, prefix, rest = digits(text).upper().rpartition(PREFIX.strip())
+    if printed := re.search(r"\d{3}-\d{4,8}-\d\s*$", rest):
+        return printed[0]
+    return rest if prefix else None
+
+
 def number_in(box_id: str, text: str) -> int | None:
     """The person's number, if the text is a rightly copied id from this box."""
     copied = re.sub(r"\D", "", digits(text))

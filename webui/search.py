@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 
 from oralume.drivers.hardware import HardwareError
 from oralume.models import pictures, pixels
-from oralume.screening import names, slip
+from oralume.screening import slip
 from oralume.webui import current
 from oralume.webui.forms.base import MOST_LETTERS
 
@@ -26,9 +26,7 @@ def matches() -> str:
     box, typed = current.box(), request.args.get("typed", "")[:MOST_LETTERS]
     people = box.people.search.find(typed, _SHOWN)
     box.clerk.saw(person.number for person in people)
-    is_id = re.fullmatch(
-        rf"({slip.PREFIX})?\d{{3}}[ -]?\d{{4,5}}[ -]?\d", names.digits(typed).strip()
-    )
+    is_id = slip.scanned(typed) or re.fullmatch(r"\d{3} ?\d{4,5} ?\d", typed.strip())
     return render_template("parts/matches.html", people=people, typed=typed.strip(), is_id=is_id)
 
 

@@ -31,7 +31,10 @@ class Search:
 
     def find(self, typed: str, most: int) -> list[Person]:
         """Best first. What has been typed so far may stop in the middle of a word."""
-        text = names.digits(typed).upper().removeprefix(slip.PREFIX.strip())
+        if (code := slip.scanned(typed)) is not None:
+            number = slip.number_in(self._box_id, code)
+            return self._people([number] if number else [])
+        text = names.digits(typed)
         if re.fullmatch(r"[\d\s#+().-]+", text):
             return self._by_digits(re.sub(r"\D", "", text))[:most]
         words = names.words(text)[:MOST_WORDS]

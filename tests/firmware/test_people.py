@@ -72,8 +72,17 @@ def test_whatever_is_typed_is_only_ever_a_search(box, typed):
 
 def test_a_slip_finds_its_person_typed_or_scanned(box):
     short_id = slip.short_id(box.store.box_id, register(box, "Wanted").number)
-    for typed in (short_id, short_id.replace("-", ""), slip.PREFIX + short_id):
-        assert found(box, typed) == ["Wanted"]
+    code = slip.PREFIX + short_id
+    scans = (code, code.lower(), code[1:], f"half typed{code}", code + code, code.replace("-", "/"))
+    for typed in (short_id, short_id.replace("-", ""), *scans):
+        assert found(box, typed) == ["Wanted"], typed
+
+
+def test_a_slip_of_nobody_here_never_finds_a_phone_or_a_number_with_its_digits(box):
+    short_id = slip.short_id(box.store.box_id, 77)
+    register(box, "Other", phone=short_id.replace("-", "") + "00")
+    for typed in (short_id, slip.PREFIX + short_id, slip.PREFIX + "1"):
+        assert found(box, typed) == [], typed
 
 
 @given(st.integers(1, 200_000), st.data())

@@ -159,9 +159,34 @@ def test_a_printed_slip_holds_no_personal_data_in_its_code_and_the_probe_reads_i
     worker.page.emulate_media(media="screen")
     worker.page.goto(f"{served.address}/find")
     worker.go("Scan a slip", "Their record")
+
+
+def test_no_key_of_a_scanner_is_lost_wherever_the_focus_is(worker, served, demo):
+    making.begin(demo)
+    ours, unknown = (slip.PREFIX + slip.short_id(demo.store.box_id, each) for each in (1, 2))
     worker.page.goto(f"{served.address}/find")
-    worker.page.keyboard.type(slip.PREFIX + slip.short_id(demo.store.box_id, 1) + "\n")
+    worker.page.get_by_role("heading", level=1).tap()
+    expect(field := worker.page.get_by_role("searchbox")).not_to_be_focused()
+    worker.page.keyboard.type(unknown + "\n")
+    worker.sees("No such slip on this box")
+    expect(field).to_have_value(unknown)
+    worker.page.keyboard.type(ours + "\n")
     worker.is_at("Their record")
+
+
+def test_the_keyboard_opens_with_the_page_and_only_for_a_field_that_shows(worker, demo):
+    worker.page.add_init_script(
+        "addEventListener('DOMContentLoaded', () => (window.first = document.activeElement.name))"
+    )
+    worker.go("New person")
+    assert worker.page.evaluate("window.first") == "name"
+    expect(worker.page.locator(".keyboard")).to_be_visible()
+    worker.fill(name="Half Done", age="47")
+    worker.choose("Female")
+    worker.touch("Next")
+    worker.page.reload()
+    worker.sees("Photograph my mouth")
+    assert worker.page.locator(".keyboard").is_hidden()
 
 
 def test_a_referral_falls_overdue_and_is_followed_to_its_biopsy(worker, served, demo):

@@ -114,4 +114,6 @@ document.addEventListener("click", (event) => {
 });
 // Someone has a real keyboard, or a scanner.
 document.addEventListener("input", ({ isTrusted, target }) => isTrusted && target === input && close());
-open(document.querySelector(`${FIELDS}[autofocus]`));
+// The browser's own autofocus can come after the first keys. A field in a hidden step takes none.
+document.querySelector(`${FIELDS}[autofocus]`)?.focus();
+open(document.activeElement);

@@ -17,7 +17,11 @@ async function search() {
 input.addEventListener("input", () => (latest = latest.then(search, search)));
 input.addEventListener("keydown", async ({ key }) => {
   if (key !== "Enter") return;
+  // The next scan replaces this one.
+  input.select();
   await latest;
   const links = list.querySelectorAll("a");
   if (links.length === 1) links[0].click();
 });
+// A scanner cannot see where the focus is.
+document.addEventListener("keydown", ({ key }) => /^\S$/u.test(key) && input.focus());
