@@ -80,5 +80,6 @@ def _curvature(image: cv2.typing.MatLike) -> cv2.typing.MatLike:
 
 def _regularity(green: cv2.typing.MatLike) -> float:
     texture = (green - green.mean()) * _WINDOW
-    power = (np.abs(np.fft.rfft2(texture)) ** 2 * _FREQUENCY_SQUARED).ravel()
+    half = cv2.dft(texture, flags=cv2.DFT_COMPLEX_OUTPUT)[:, : _COARSE // 2 + 1]
+    power = ((half[..., 0] ** 2 + half[..., 1] ** 2) * _FREQUENCY_SQUARED).ravel()
     return float(np.partition(power, -16)[-16:].sum() / (power.sum() + 1e-9))

@@ -92,10 +92,8 @@ class Pair:
 
 
 def _thinned(image: Image) -> Image:
-    """Reads a quarter of a large frame's pixels, which still leaves dozens to each cell."""
-    if min(image.shape[:2]) < 8 * GRID:
-        return image
-    return cv2.resize(image, (image.shape[1] // 4, image.shape[0] // 4))
+    """Every fourth row of a large frame, which still leaves dozens of pixels to each cell."""
+    return image if min(image.shape[:2]) < 8 * GRID else image[1::4]
 
 
 def _planes(image: Image) -> Planes:
