@@ -7,10 +7,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from oralume.hub.fleet import tasks
+from oralume.hub.store import tables
 from tests.support import bundles
 from tests.support.network import serving
 from tests.support.process import running_box, started
 from tests.support.programme import CLEAR, PASSWORD, REFER
+from tests.support.worker import delay
 
 
 @pytest.fixture
@@ -27,6 +29,12 @@ def choose_password(page):
     for name in ("password", "again"):
         page.fill(f"[name={name}]", PASSWORD)
     page.get_by_role("button", name="Save").click()
+
+
+def sign_in(page, name):
+    page.fill("[name=name]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
 
 
 def label(page, key):
@@ -115,9 +123,7 @@ def test_every_page_is_accessible_and_the_photos_zoom_together(programme, clinic
     with serving(site) as address:
         page.goto(address)
         look()
-        page.fill("[name=name]", "Everything")
-        page.fill("[name=password]", PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
+        sign_in(page, "Everything")
         page.get_by_role("link", name="Models").click()
         page.set_input_files("[name=bundle]", model)
         page.get_by_role("button", name="Upload and compare").click()
@@ -143,3 +149,26 @@ def test_every_page_is_accessible_and_the_photos_zoom_together(programme, clinic
         look()
         page.close()
     assert faults == []
+
+
+def test_a_box_is_revoked_only_after_a_yes_however_soon_the_click_comes(
+    programme, clinic, site, page
+):
+    programme.account("First Admin", ("admin",), password=True)
+    page.add_init_script(
+        "requestAnimationFrame(function click() {"
+        "  const button = document.querySelector('.danger');"
+        "  button ? button.click() : requestAnimationFrame(click);"
+        "})"
+    )
+    delay(page, "confirm.js")
+    answers = []
+    page.on("dialog", lambda asked: (answers.append(asked.message), asked.dismiss()))
+    with serving(site) as address:
+        page.goto(address)
+        sign_in(page, "First Admin")
+        with page.expect_event("dialog"):
+            page.get_by_role("link", name="Boxes").click()
+        assert answers == ["It will need a new code. Revoke North?"]
+        page.close()
+    assert not programme.rows(tables.boxes, revoked=True)

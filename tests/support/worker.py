@@ -1,6 +1,7 @@
 """A health worker at the touchscreen."""
 
 import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,6 +23,16 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
         yield browser
         browser.close()
+
+
+def delay(page, script):
+    """As on a busy board or a slow line, where a page could be drawn long before a script runs."""
+
+    def late(route):
+        time.sleep(0.3)
+        route.continue_()
+
+    page.route(f"**/{script}", late)
 
 
 class Worker:

@@ -13,7 +13,10 @@ from oralume.screening.person import Use
 from oralume.screening.records import Habit
 from oralume.webui import words
 from tests.support import making
-from tests.support.worker import PIN, SMALL_SCREEN
+from tests.support.worker import PIN, SMALL_SCREEN, delay
+
+# The first script imports this one, and the others wait their turn.
+EVERY_SCRIPT = "draft.js"
 
 
 @pytest.fixture(params=[SMALL_SCREEN, {"width": 1280, "height": 720}], ids=["800x480", "1280x720"])
@@ -175,6 +178,7 @@ def test_no_key_of_a_scanner_is_lost_wherever_the_focus_is(worker, served, demo)
 
 
 def test_the_keyboard_opens_with_the_page_and_only_for_a_field_that_shows(worker, demo):
+    delay(worker.page, EVERY_SCRIPT)
     worker.page.add_init_script(
         "addEventListener('DOMContentLoaded', () => (window.first = document.activeElement.name))"
     )
@@ -187,6 +191,15 @@ def test_the_keyboard_opens_with_the_page_and_only_for_a_field_that_shows(worker
     worker.page.reload()
     worker.sees("Photograph my mouth")
     assert worker.page.locator(".keyboard").is_hidden()
+
+
+def test_a_scan_made_as_soon_as_the_search_shows_is_answered(worker, served, demo):
+    making.begin(demo)
+    delay(worker.page, EVERY_SCRIPT)
+    worker.page.goto(f"{served.address}/find", wait_until="commit")
+    worker.page.evaluate("new Promise(requestAnimationFrame)")
+    worker.page.keyboard.type(slip.PREFIX + slip.short_id(demo.store.box_id, 1) + "\n")
+    worker.is_at("Their record")
 
 
 def test_a_referral_falls_overdue_and_is_followed_to_its_biopsy(worker, served, demo):

@@ -114,6 +114,9 @@ document.addEventListener("click", (event) => {
 });
 // Someone has a real keyboard, or a scanner.
 document.addEventListener("input", ({ isTrusted, target }) => isTrusted && target === input && close());
-// The browser's own autofocus can come after the first keys. A field in a hidden step takes none.
-document.querySelector(`${FIELDS}[autofocus]`)?.focus();
-open(document.activeElement);
+// The browser's own autofocus can come after the first keys.
+const first = document.querySelector(`${FIELDS}[autofocus]`);
+if (first?.checkVisibility()) {
+  first.focus();
+  open(first);
+}
