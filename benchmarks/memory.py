@@ -79,6 +79,10 @@ def main():
 
 
 if __name__ == "__main__":
-    {"prepare": prepare, "daemon": daemon}[sys.argv[1]](Path(sys.argv[2])) if sys.argv[
-        1:
-    ] else main()
+    match sys.argv[1:]:
+        case ["prepare", folder]:
+            prepare(Path(folder))
+        case ["daemon", folder]:
+            daemon(Path(folder))
+        case _:
+            main()
